@@ -1,8 +1,8 @@
 // Runs clang-tidy on the files that it is given, by the release build's commands. Most of its time goes to headers, so
 // files that the build compiles at once are checked at once. They are joined end to end, since the analyzer passes over
-// what is included.
+// what is included. The headers that the build precompiles are precompiled here too.
 
-import { spawn } from "node:child_process";
+import { execSync, spawn } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { basename, dirname, relative, resolve } from "node:path";
@@ -12,6 +12,22 @@ import { basename, dirname, relative, resolve } from "node:path";
 
 const folder = resolve("build/tidy");
 const unchecked = new Set(process.argv.slice(2).map((name) => resolve(name)));
+
+/**
+ * Returns a command without the options that clang lacks, and with clang's precompiled headers in place of g++'s.
+ * @param {string} command
+ */
+function forClang(command) {
+  return command
+    .replace(/ -fpch-preprocess| -fstack-reuse=none| -Wno-subobject-linkage| -DGTEST_HAS_PTHREAD=1/g, "")
+    .replace(/ -include \S*\/(\w+)\.dir\/cmake_pch\.hxx/, ` -include-pch ${folder}/$1.pch`);
+}
+
+/** @param {Command} entry */
+function precompile({ file, command }) {
+  const [, flags, output] = /^\S+ (.*) -include-pch (\S+)/.exec(forClang(command)) ?? [];
+  execSync(`clang++-22 ${flags} -w -fpch-instantiate-templates -o '${output}' '${file.replace(/\.cxx$/, "")}'`);
+}
 
 /**
  * @param {Command} entry
@@ -36,10 +52,7 @@ function jobsOf(entry) {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, texts.join(""));
   }
-  // Clang cannot read g++'s precompiled headers, and lacks some of its options.
-  const command = entry.command
-    .replace(/ -include \S*cmake_pch\S*| -fpch-preprocess| -fstack-reuse=none| -Wno-subobject-linkage/g, "")
-    .replace(/ -c .*/, ` -iquote ${home} -c ${file}`);
+  const command = forClang(entry.command).replace(/ -c .*/, ` -iquote ${home} -c ${file}`);
   return [{ entry: { ...entry, file, command }, sources, texts }];
 }
 
@@ -79,6 +92,7 @@ cpSync("tests/.clang-tidy", `${folder}/tests/.clang-tidy`);
 const commands = JSON.parse(readFileSync("build/release/compile_commands.json", "utf8"));
 const jobs = commands.flatMap(jobsOf).sort((a, b) => a.texts.join("").length - b.texts.join("").length);
 if (unchecked.size > 0) throw new Error(`the build has no ${[...unchecked].join(", ")}`);
+commands.filter((entry) => entry.file.endsWith("cmake_pch.hxx.cxx")).forEach(precompile);
 writeFileSync(`${folder}/compile_commands.json`, JSON.stringify(jobs.map((job) => job.entry)));
 
 async function work() {

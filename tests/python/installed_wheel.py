@@ -1,4 +1,4 @@
-"""Checks an installed wheel in an environment that has only NumPy. `scripts/check-python` runs it."""
+"""Checks an installed wheel in an environment that has only NumPy. `scripts/check-wheel` runs it."""
 
 import re
 import sys

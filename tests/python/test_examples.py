@@ -42,6 +42,14 @@ def test_the_lander_is_a_valid_environment_and_can_be_landed():
         assert 10 < env.world.time < 100
 
 
+def test_the_readme_works(tmp_path, monkeypatch):
+    readme = (Path(__file__).parents[2] / "README.md").read_text()
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec("".join(re.findall(r"^```python\n(.*?)^```", readme, re.M | re.S)), names)
+    assert isinstance(names["site"], sp.Site)
+
+
 def test_the_guide_works_from_start_to_end(coarse_moon, tmp_path, monkeypatch):
     guide = (Path(__file__).parents[2] / "docs/python.md").read_text()
     monkeypatch.chdir(tmp_path)
