@@ -1,23 +1,17 @@
 #include "ground/scatter/scatter.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "base/random.h"
 #include "base/space/trigonometry.h"
-#include "ground/edits/clearing.h"
 #include "ground/knots.h"
-#include "ground/layers/bounds.h"
 #include "ground/noise/lattice.h"
-#include "ground/query/sampler.h"
 #include "ground/scatter/scatter_kinds.h"
-#include "ground/water/water.h"
+#include "ground/scatter/slot_random.h"
 
 namespace stillpoint::engine {
 namespace {
 
-/// Plants grow at least this many meters above the water.
-constexpr double shore_clearance = 0.5;
 /// For each built-in rock, the radius of a circle with the area of its outline, and the height of its top.
 constexpr std::array<double, scatter_variants> rock_radii{0.927, 0.914, 0.936, 0.897};
 constexpr std::array<double, scatter_variants> rock_tops{0.987, 1.038, 0.978, 0.906};
@@ -30,123 +24,6 @@ constexpr double widest_slot = 64.0;
 constexpr double largest_globe_cell = 1.24;
 /// A clump is this many times as wide as the rule's spacing.
 constexpr double clump_spacings = 9.0;
-/// An aligned instance tilts by at most this, as run over rise.
-constexpr double max_tilt = 1.5;
-
-/// The random numbers of a slot, each from 0 to 1. An enumerator's value goes into the hash, so the order must not
-/// change.
-enum class Draw : std::uint8_t {
-  east,
-  north,
-  turn,
-  width,
-  depth,
-  lean_east,
-  lean_north,
-  shape,
-  clump,
-  surface,
-  mask,
-  shade,
-  slope_mask
-};
-
-std::uint64_t hash_of(std::uint64_t seed, const Cell& slot) {
-  const std::uint64_t place = static_cast<std::uint64_t>(slot.i) << 33 | static_cast<std::uint64_t>(slot.j) << 3;
-  return Hasher().add_bits(seed ^ (place | static_cast<std::uint64_t>(slot.face))).value();
-}
-
-double unit(std::uint64_t bits) { return static_cast<double>(bits >> 11) * 0x1p-53; }
-double random_unit(std::uint64_t hash, Draw draw) {
-  return unit(Hasher().add_bits(hash + static_cast<unsigned>(draw)).value());
-}
-
-double random_unit(const Ground& ground, const ScatterInstance& instance, Draw draw) {
-  const GroundDefinition& definition = ground.definition();
-  return random_unit(hash_of(scatter_seed(definition, definition.scatter[instance.rule]), instance.slot), draw);
-}
-
-bool reads_slope(const Mask& mask) {
-  return std::ranges::any_of(mask.of, [](const Term& term) { return term.signal.source == Signal::Source::slope; });
-}
-
-/// Evaluates masks for a batch of instances. The masks that read the slope wait for the surface query, which measures
-/// it, and the others go with the height query. Each of the two groups has its own random number.
-class MaskTest {
- public:
-  MaskTest(const Ground& ground, std::span<const ScatterInstance> instances, bool by_slope)
-      : ground_(ground), by_slope_(by_slope) {
-    int last_rule = -1;
-    for (const ScatterInstance& instance : instances) {
-      if (std::exchange(last_rule, instance.rule) == instance.rule) continue;
-      for (const Mask& mask : ground.definition().scatter[instance.rule].masks) {
-        for (const Term& term : mask.of) {
-          if (reads_slope(mask) == by_slope && term.signal.source != Signal::Source::slope &&
-              index_of(term.signal) == signals_.size())
-            signals_.push_back(term.signal);
-        }
-      }
-    }
-  }
-
-  /// Reads the signals at the instances' sites. Unless `waters` is empty, it is filled too.
-  void sample(std::span<const Site> sites, std::span<Water> waters = {}) {
-    if (!signals_.empty()) {
-      values_ = Sampler(ground_).signals(signals_, sites, 0.0, waters);
-    } else if (!waters.empty()) {
-      ground_.waters(sites, waters);
-    }
-  }
-
-  /// Returns whether the masks let instance `k` of the batch stand.
-  [[nodiscard]] bool passes(std::size_t k, const ScatterInstance& instance, double slope = 0.0) const {
-    double product = 1.0;
-    for (const Mask& mask : ground_.definition().scatter[instance.rule].masks) {
-      if (reads_slope(mask) != by_slope_) continue;
-      double sum = 0.0;
-      for (const auto& [signal, weight] : mask.of)
-        sum +=
-            weight * (signal.source == Signal::Source::slope ? slope : values_[k * signals_.size() + index_of(signal)]);
-      product *= terrain::mask_factor(mask, sum);
-    }
-    return product == 1.0 || random_unit(ground_, instance, by_slope_ ? Draw::slope_mask : Draw::mask) < product;
-  }
-
- private:
-  [[nodiscard]] std::size_t index_of(const Signal& signal) const {
-    return std::ranges::find(signals_, signal) - signals_.begin();
-  }
-
-  const Ground& ground_;
-  bool by_slope_;
-  std::vector<Signal> signals_;
-  std::vector<double> values_;
-};
-
-/// Tilts the instances whose rules ask for it toward the ground's normal, which is measured across each one's size.
-void align_to_ground(const Ground& ground, std::span<ScatterInstance> candidates,
-                     const std::vector<std::size_t>& indices) {
-  const Shape& shape = ground.shape();
-  std::vector<ScatterInstance*> aligned;
-  std::vector<Site> sites;
-  for (const std::size_t k : indices) {
-    ScatterInstance& instance = candidates[k];
-    if (ground.definition().scatter[instance.rule].align == 0.0) continue;
-    aligned.push_back(&instance);
-    const glm::dmat3 steps = axes_around(shape.up(instance.site)) * (instance.factor / 2);
-    for (const glm::dvec3& step : {-steps[0], steps[0], -steps[1], steps[1]})
-      sites.push_back(shape.moved(instance.site, step));
-  }
-  if (aligned.empty()) return;
-  const std::vector<double> heights = ground.heights(sites);
-  for (std::size_t k = 0; k < aligned.size(); ++k) {
-    ScatterInstance& instance = *aligned[k];
-    const glm::dvec2 fall =
-        glm::dvec2(heights[4 * k] - heights[4 * k + 1], heights[4 * k + 2] - heights[4 * k + 3]) / instance.factor;
-    instance.lean +=
-        fall * (ground.definition().scatter[instance.rule].align * max_tilt / std::max(glm::length(fall), max_tilt));
-  }
-}
 
 /// Returns a slot's area divided by that of the largest slot of its level. On a globe, it goes down to about a half.
 double relative_area(const Shape& shape, const Cell& slot) {
@@ -158,12 +35,6 @@ double relative_area(const Shape& shape, const Cell& slot) {
   const double stretch = 4.0 / 9 * (1.0 + at.x) * (1.0 + at.y) / (squared * std::sqrt(squared));
   const double mean_width = shape.cell_width(0) / (2.0 * shape.radius());
   return stretch / (largest_globe_cell * mean_width * mean_width);
-}
-
-std::vector<Site> sites_of(std::span<const ScatterInstance> instances) {
-  std::vector<Site> sites(instances.size());
-  std::ranges::transform(instances, sites.begin(), &ScatterInstance::site);
-  return sites;
 }
 
 }  // namespace
@@ -178,7 +49,7 @@ glm::dquat ScatterInstance::rotation(const Shape& body) const {
 
 std::uint64_t scatter_id(std::size_t body, int rule, const Cell& slot) {
   const std::uint64_t body_and_rule = std::uint64_t{body} << 32 | static_cast<std::uint64_t>(rule);
-  return feature_id(Hasher().add_bits(body_and_rule).add_bits(hash_of(0, slot)).value());
+  return feature_id(Hasher().add_bits(body_and_rule).add_bits(slot_hash(0, slot)).value());
 }
 
 std::pair<int, std::uint64_t> public_key(const GroundDefinition& definition, int rule, const Cell& slot) {
@@ -225,7 +96,7 @@ double ScatterInstance::drawn_radius() const {
 }
 
 std::uint64_t clearing_key(const GroundDefinition& definition, const ScatterInstance& instance) {
-  return hash_of(scatter_seed(definition, definition.scatter[instance.rule]), instance.slot) | 1U;
+  return slot_hash(scatter_seed(definition, definition.scatter[instance.rule]), instance.slot) | 1U;
 }
 
 std::uint64_t scatter_seed(const GroundDefinition& definition, const ScatterRule& rule) {
@@ -298,19 +169,19 @@ double ScatterGenerator::clump_noise(const Site& site) const {
       bits = (bits + static_cast<std::uint64_t>(static_cast<std::int64_t>(corner[axis]) + side)) * 0xd1342543de82ef95;
       product *= side == 1 ? weight[axis] : 1.0 - weight[axis];
     }
-    sum += product * unit(Hasher().add_bits(bits).value());
+    sum += product * unit_of_bits(Hasher().add_bits(bits).value());
   }
   return sum;
 }
 
 std::optional<ScatterCandidate> ScatterGenerator::candidate(const Cell& slot, const Range& ranks) const {
-  const std::uint64_t hash = hash_of(seed_, slot);
-  double rank = unit(hash) / fill_;
+  const std::uint64_t hash = slot_hash(seed_, slot);
+  double rank = unit_of_bits(hash) / fill_;
   // A size class follows its law everywhere, although the slots of a globe differ in area.
   if (is_size_class() && rank < ranks.high) rank /= relative_area(shape_, slot);
   if (rank < ranks.low || rank >= ranks.high) return std::nullopt;
-  return ScatterCandidate{slot, hash, rank,
-                          0.1 + 0.8 * glm::dvec2(random_unit(hash, Draw::east), random_unit(hash, Draw::north))};
+  return ScatterCandidate{
+      slot, hash, rank, 0.1 + 0.8 * glm::dvec2(random_unit(hash, SlotDraw::east), random_unit(hash, SlotDraw::north))};
 }
 
 Site ScatterGenerator::site(const ScatterCandidate& candidate) const {
@@ -318,11 +189,11 @@ Site ScatterGenerator::site(const ScatterCandidate& candidate) const {
 }
 
 std::optional<ScatterInstance> ScatterGenerator::instantiate(const ScatterCandidate& candidate) const {
-  const auto between = [&](Draw draw, double low, double high) {
+  const auto between = [&](SlotDraw draw, double low, double high) {
     return low + (high - low) * random_unit(candidate.hash, draw);
   };
   const Site place = site(candidate);
-  if (const double roll = random_unit(candidate.hash, Draw::clump);
+  if (const double roll = random_unit(candidate.hash, SlotDraw::clump);
       roll < rule_.clumping && roll < rule_.clumping * glm::smoothstep(0.62, 0.42, clump_noise(place))) {
     return std::nullopt;
   }
@@ -330,17 +201,17 @@ std::optional<ScatterInstance> ScatterGenerator::instantiate(const ScatterCandid
   ScatterInstance instance{.rule = index_,
                            .slot = candidate.slot,
                            .kind = rule_.kind,
-                           .variant = static_cast<int>(between(Draw::shape, 0.0, variants_of(rule_))),
+                           .variant = static_cast<int>(between(SlotDraw::shape, 0.0, variants_of(rule_))),
                            .site = place,
-                           .heading = between(Draw::turn, 0.0, 360.0),
-                           .lean = {between(Draw::lean_east, -1.0, 1.0), between(Draw::lean_north, -1.0, 1.0)},
+                           .heading = between(SlotDraw::turn, 0.0, 360.0),
+                           .lean = {between(SlotDraw::lean_east, -1.0, 1.0), between(SlotDraw::lean_north, -1.0, 1.0)},
                            .rank = candidate.rank};
   if (rule_.kind == ScatterKind::rock) {
-    const double width = between(Draw::width, narrowest_rock, 1.0);
+    const double width = between(SlotDraw::width, narrowest_rock, 1.0);
     const double length = rule_.sized_by_diameter ? interpolate(rule_.sizes, candidate.rank) /
                                                         (rock_radii.at(instance.variant) * std::sqrt(width))
                                                   : size(candidate.rank);
-    instance.scale = glm::dvec3(1.0, width, between(Draw::depth, 0.55, 0.85)) * (length / 2);
+    instance.scale = glm::dvec3(1.0, width, between(SlotDraw::depth, 0.55, 0.85)) * (length / 2);
     instance.lean *= 0.25;
     instance.factor = length;
   } else if (rule_.models) {
@@ -350,57 +221,12 @@ std::optional<ScatterInstance> ScatterGenerator::instantiate(const ScatterCandid
     instance.scale = glm::dvec3(instance.factor * instance.model->unit);
     instance.lean = glm::dvec2(0.0);
   } else {
-    const double width = between(Draw::width, 0.85, 1.15);
+    const double width = between(SlotDraw::width, 0.85, 1.15);
     instance.scale = glm::dvec3(width, width, 1.0) * size(candidate.rank);
     instance.lean *= 0.03;
     instance.factor = instance.scale.z;
   }
   return instance;
-}
-
-std::vector<std::size_t> filter_by_height(const Ground& ground, std::span<ScatterInstance> candidates) {
-  std::vector<Water> waters(candidates.size());
-  MaskTest masks(ground, candidates, false);
-  masks.sample(sites_of(candidates), waters);
-  std::vector<std::size_t> passed;
-  for (std::size_t k = 0; k < candidates.size(); ++k) {
-    ScatterInstance& instance = candidates[k];
-    const ScatterRule& rule = ground.definition().scatter[instance.rule];
-    instance.height = waters[k].ground;
-    // Nothing stands below sea level in a pit, even a dry one, so digging elsewhere never changes what does.
-    const double level =
-        std::max(waters[k].level, is_in_dry_basin(ground, instance.site) ? -HUGE_VAL : ground.sea_at(instance.site));
-    if (instance.height < level + (instance.kind == ScatterKind::rock ? -instance.scale.z / 2 : shore_clearance))
-      continue;
-    if (masks.passes(k, instance)) passed.push_back(k);
-    if (rule.sink != 0.0) instance.height -= rule.sink * (rule.models ? instance.factor : instance.size());
-  }
-  align_to_ground(ground, candidates, passed);
-  std::erase_if(passed, [&](std::size_t k) { return is_cleared(ground, candidates[k]); });
-  return passed;
-}
-
-std::vector<std::size_t> filter_by_surface(const Ground& ground, std::span<ScatterInstance> candidates) {
-  std::vector<Surface> surfaces(candidates.size());
-  const std::vector<Site> sites = sites_of(candidates);
-  ground.surfaces(sites, surfaces);
-  MaskTest masks(ground, candidates, true);
-  masks.sample(sites);
-  std::vector<std::size_t> passed;
-  for (std::size_t k = 0; k < candidates.size(); ++k) {
-    ScatterInstance& instance = candidates[k];
-    const ScatterRule& rule = ground.definition().scatter[instance.rule];
-    if (random_unit(ground, instance, Draw::surface) >= rule.on.at(static_cast<int>(surfaces[k].type))) continue;
-    if (const SinCos limit = sin_cos(rule.max_slope); surfaces[k].slope * limit.cos > limit.sin) continue;
-    if (!masks.passes(k, instance, surfaces[k].slope)) continue;
-    const auto tone = static_cast<float>(random_unit(ground, instance, Draw::shade)) - 0.5F;
-    const glm::vec3 spread = instance.kind == ScatterKind::rock ? glm::vec3(0.3F)
-                             : rule.models                      ? glm::vec3(0.15F)
-                                                                : glm::vec3(0.5F, 0.34F, 0.2F);
-    instance.color = glm::min(rule.color.value_or(surfaces[k].color) * (1.0F + tone * spread), 1.0F);
-    passed.push_back(k);
-  }
-  return passed;
 }
 
 std::vector<ScatterInstance> scatter_in(const Ground& ground, std::span<const int> rules, const Cell& cell,

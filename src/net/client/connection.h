@@ -86,6 +86,11 @@ class Connection : public net::Peer::Observer {
   void on_close(const std::string& reason, bool permanent) override;
 
  private:
+  /// A server sends 20 updates per second, so one that is silent for this many seconds is considered lost.
+  static constexpr double timeout_seconds = 8.0;
+
+  /// Truncates text from the server and removes its control characters, so that it is safe to print in a terminal.
+  static std::string sanitized(std::string_view text);
   [[nodiscard]] const net::Address& address() const { return addresses_[address_index_]; }
   void connect();
   /// Ends the session if the failure is permanent. Otherwise, schedules a reconnection to the next address.

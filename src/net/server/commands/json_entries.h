@@ -1,7 +1,6 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
+#include "net/server/commands/json_values.h"
 #include "net/server/persistence/storage.h"
 
 // Converts objects and edits to and from the JSON of the HTTP routes.
@@ -11,12 +10,6 @@
 // cannot differ in their keys, defaults, limits or error messages. Invalid input throws an `Error`.
 namespace stillpoint::engine::server {
 
-using Json = nlohmann::ordered_json;
-
-/// Parses a request's body, which must be a JSON object within the limits on nesting and on the number of keys.
-Json parse_json(std::string_view text, bool is_batch = false);
-std::string json_text(const Json& json);
-
 Object object_from(Json json, const World& world, AssetStore& assets);
 /// Returns `object` with the keys of `patch` changed. A key that is null returns to its default.
 Object patched(const Object& object, Json patch, const World& world, AssetStore& assets);
@@ -25,8 +18,6 @@ Json json_of(const Object& object, const World& world, AssetStore& assets);
 NewEdit edit_from(Json json, const World& world);
 Json json_of(const World::BodyEdit& edit, const World& world);
 
-/// Adding zero turns a negative zero into a positive one.
-inline Json list_of(const glm::dvec3& vector) { return {vector.x + 0.0, vector.y + 0.0, vector.z + 0.0}; }
 /// These add a part of an object's keys. `origin` is where the axes of its keys start, relative to its position.
 void add_shape_keys(const ColliderShape& shape, Json& json);
 void add_physics_keys(const Object& object, const glm::dvec3& origin, Json& json);

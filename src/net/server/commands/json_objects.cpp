@@ -1,5 +1,3 @@
-#include "net/server/commands/json_entries.h"
-
 #include <boost/algorithm/hex.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,38 +5,13 @@
 #include "base/errors.h"
 #include "base/space/trigonometry.h"
 #include "net/server/commands/command.h"
+#include "net/server/commands/json_entries.h"
 #include "net/server/http/query.h"
 #include "world/file/entries.h"
 #include "world/file/keys.h"
 
 namespace stillpoint::engine::server {
 namespace {
-
-constexpr int max_nesting = 32;
-constexpr std::size_t max_keys = 1024;
-
-/// Returns the same tree of values in the form that the world file's readers take. A key that is null is left out.
-std::unique_ptr<toml::node> tree_of(const Json& json) {
-  if (json.is_null()) throw Error("a list has null in it: give a value");
-  if (json.is_string()) return std::make_unique<toml::value<std::string>>(json.get<std::string>());
-  if (json.is_boolean()) return std::make_unique<toml::value<bool>>(json.get<bool>());
-  // A double cannot hold every tag.
-  if (json.is_number_unsigned() && json.get<std::uint64_t>() <= INT64_MAX)
-    return std::make_unique<toml::value<std::int64_t>>(json.get<std::int64_t>());
-  if (json.is_number()) return std::make_unique<toml::value<double>>(json.get<double>());
-  if (json.is_array()) {
-    auto list = std::make_unique<toml::array>();
-    for (const Json& element : json) list->push_back(std::move(*tree_of(element)));
-    return list;
-  }
-  auto table = std::make_unique<toml::table>();
-  for (const auto& [key, value] : json.items()) {
-    if (!value.is_null()) table->insert(key, std::move(*tree_of(value)));
-  }
-  return table;
-}
-
-double rounded(double value, double steps) { return std::round(value * steps) / steps + 0.0; }
 
 /// Returns whether an object's collision shape is the box or the mesh that `fit_to_model` would give it.
 bool is_fitted(const Object& object) {
@@ -51,10 +24,6 @@ bool is_fitted(const Object& object) {
 
 bool has_any(const Json& json, std::initializer_list<const char*> keys) {
   return std::ranges::any_of(keys, [&](const char* key) { return json.contains(key); });
-}
-
-void erase(Json& json, std::initializer_list<const char*> keys) {
-  for (const char* key : keys) json.erase(key);
 }
 
 /// Takes `data_hex` out of an object's JSON, and returns its bytes. A world file has no such key.
@@ -71,35 +40,6 @@ std::optional<std::string> take_hex_data(Json& json) {
 }
 
 }  // namespace
-
-Json parse_json(std::string_view text, bool is_batch) {
-  Json json;
-  std::size_t keys = 0;
-  std::size_t changes = 0;
-  try {
-    json = Json::parse(text, [&](int depth, Json::parse_event_t event, Json& /*value*/) {
-      if (depth > max_nesting) throw_error("nesting is past the limit of {}", max_nesting);
-      // In a batch, the limit on keys is for each change.
-      if (is_batch && depth == 2 && event == Json::parse_event_t::object_start) {
-        keys = 0;
-        if (++changes > max_batch_changes) throw_error("a batch has at most {} changes", max_batch_changes);
-      }
-      // The parser searches the earlier keys for each key, and the enclosing list for each object, so its time grows
-      // with the square of their number.
-      if ((event == Json::parse_event_t::key || event == Json::parse_event_t::object_start) && ++keys > max_keys)
-        throw_error("the body is past the limit of {} keys", max_keys);
-      return true;
-    });
-  } catch (const Json::parse_error& error) {
-    throw_error("the body is not valid JSON, at byte {}", error.byte);
-  } catch (const Json::exception&) {
-    throw Error("the body has a number that is too large");
-  }
-  if (!json.is_object()) throw Error("the body must be a JSON object, such as {\"at\": [46.5, 8.0, 10]}");
-  return json;
-}
-
-std::string json_text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'; }
 
 Object object_from(Json json, const World& world, AssetStore& assets) {
   // These keys are ignored so that a client can post an object exactly as it has read it.
@@ -238,52 +178,6 @@ Object patched(const Object& object, Json patch, const World& world, AssetStore&
         next.mobility == Mobility::fixed ? Motion{object.motion.position, object.motion.rotation} : object.motion;
   }
   return next;
-}
-
-NewEdit edit_from(Json json, const World& world) {
-  const Json name = json["body"];
-  const std::size_t body = name.is_null() ? 0 : world_file::read_body_name({*tree_of(name), "body"}, world.bodies);
-  // An id has too many digits for a JSON number, and a world file has no use for one.
-  const Json instance = json.value("kind", Json()) == "clearing" ? json.value("instance", Json()) : Json();
-  if (!instance.is_null()) json.emplace("radius", 1);
-  erase(json, {"id", "owner", "body"});
-  if (!instance.is_null()) json.erase("instance");
-  EditRequest request = world_file::read_edit({*tree_of(json), "the edit"}, world.bodies[body].ground.definition());
-  if (instance.is_null()) return {body, std::move(request)};
-  const std::optional<std::uint64_t> id =
-      parse_integer<std::uint64_t>(instance.is_string() ? instance.get<std::string>() : "");
-  if (!id || *id == 0) throw Error("'instance' is the id of a rock or a plant: give its decimal digits in quotes");
-  std::get<Clearing>(request).instance = *id;
-  return {body, std::move(request)};
-}
-
-Json json_of(const World::BodyEdit& edit, const World& world) {
-  const Body& body = world.bodies[edit.body];
-  const Grading& grading = edit.edit->grading;
-  Json json{{"id", std::to_string(grading.sequence)},
-            {"kind", edit_kind_names.at(static_cast<int>(edit.edit->kind))},
-            {"body", body.name}};
-  if (!edit.owner.empty()) json["owner"] = edit.owner;
-  Json path = Json::array();
-  const double steps = body.ground.shape().flat() ? 1e4 : 1e9;
-  for (const Edit::Node& node : edit.edit->nodes) {
-    const Coordinates where = body.place(node.center).where;
-    path.push_back({rounded(where.lat, steps), rounded(where.lon, steps), node.height});
-  }
-  if (edit.edit->kind != EditKind::flatten) {
-    json.update({{"at", {path[0][0], path[0][1]}}, {"radius", grading.radius}});
-    if (edit.edit->amount != 0.0) json["amount"] = edit.edit->amount;
-    if (edit.edit->smooth != 0.0) json["smooth"] = edit.edit->smooth;
-  } else if (path.size() == 1) {
-    json.update({{"at", {path[0][0], path[0][1]}}, {"height", path[0][2]}, {"radius", grading.radius}});
-  } else {
-    json.update({{"path", path}, {"width", 2.0 * grading.radius}});
-  }
-  if (edit.edit->kind == EditKind::flatten) json["falloff"] = grading.falloff;
-  if (grading.surface)
-    json["surface"] = body.ground.definition().materials->at(static_cast<int>(*grading.surface)).name;
-  if (grading.color) json["color"] = color_text(*grading.color);
-  return json;
 }
 
 }  // namespace stillpoint::engine::server
