@@ -111,7 +111,7 @@ def test_a_result_outlives_its_world_and_can_be_written():
         (lambda site: sp.World.open("mars.toml"), FileNotFoundError, "cannot read 'mars.toml'"),
         (lambda site: sp.World.open(b"\xff.toml"), FileNotFoundError, "cannot read"),
         (lambda site: sp.World.open("/"), IsADirectoryError, "folder"),
-        (lambda site: sp.World.from_text("format = 1\n[[body]]\nradus = 5"), ValueError, "line 3.*radius"),
+        (lambda site: sp.World.from_memory("format = 1\n[[body]]\nradus = 5"), ValueError, "line 3.*radius"),
         (lambda site: sp.World("moon"), TypeError, "World.open"),
     ],
 )

@@ -32,7 +32,7 @@ def errors(site, path, low, high):
 
 
 def test_mujoco_has_the_same_ground_and_rocks_within_a_centimeter(tmp_path):
-    site = sp.World.from_text(ROCKY.format(0.03)).site(-89.45, -137.3)
+    site = sp.World.from_memory(ROCKY.format(0.03)).site(-89.45, -137.3)
     site.export(tmp_path / "a & b.xml", extent=(40, 20), resolution=0.1, center=(100, -30))
     assert np.percentile(errors(site, tmp_path / "a & b.xml", (80, -40), (120, -20)), 99) < 0.01
     model, _ = load(tmp_path / "a & b.xml")
@@ -46,7 +46,7 @@ def test_stones_need_a_finer_grid(landing, tmp_path):
 
 
 def test_rocks_without_hulls_are_baked_and_not_lost(tmp_path):
-    site = sp.World.from_text(ROCKY.format(0.2)).site(0, 0)
+    site = sp.World.from_memory(ROCKY.format(0.2)).site(0, 0)
     site.export(tmp_path / "a.xml", extent=10, resolution=0.02, min_size=0.6)
     assert 1 < load(tmp_path / "a.xml")[0].ngeom < len(site.scatter(5)) / 4
     assert np.percentile(errors(site, tmp_path / "a.xml", (-5, -5), (5, 5)), 95) < 0.01
@@ -55,7 +55,7 @@ def test_rocks_without_hulls_are_baked_and_not_lost(tmp_path):
 
 
 def test_level_ground_loads_and_holds_a_ball(tmp_path):
-    sp.World.from_text("format = 1\n[[body]]\nsize = 1000\ngravity = 3").site(0, 0).export(tmp_path / "a.xml", 4, 1)
+    sp.World.from_memory("format = 1\n[[body]]\nsize = 1000\ngravity = 3").site(0, 0).export(tmp_path / "a.xml", 4, 1)
     ball = '<worldbody><body pos="0.3 0.2 1"><freejoint/><geom size="0.2" contype="1"/></body></worldbody>'
     # Published robots often have these.
     ball += '<compiler meshdir="assets"/><default><geom contype="0" conaffinity="0"/></default>'
@@ -78,7 +78,7 @@ def test_an_sdf_worlds_picture_has_the_grounds_heights(landing, tmp_path):
 )
 @pytest.mark.parametrize("place", [(-89.45, -137.3), (46.5, 368), (90, 20)])
 def test_gdal_puts_a_maps_pixels_where_they_are(body, datum, place):
-    site = sp.World.from_text(f"format = 1\n[[body]]\n{body}").site(*place)
+    site = sp.World.from_memory(f"format = 1\n[[body]]\n{body}").site(*place)
     ground = site.map((400, 200), 20, center=(50, 70))
     rows, columns = np.indices(ground.height.shape).reshape(2, -1)
     x, y = rasterio.transform.xy(rasterio.Affine.from_gdal(*ground.geotransform), rows, columns)

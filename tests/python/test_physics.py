@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 
 @pytest.fixture
 def world():
-    return sp.World.from_text(
+    return sp.World.from_memory(
         "format = 1\n[[body]]\nradius = 1e6\ngravity = 2\nday = 0\nsurface = [{type = 'rock', color = '#808080'}]"
     )
 

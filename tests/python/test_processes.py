@@ -43,6 +43,18 @@ def test_a_copy_has_the_edits_the_objects_and_the_clock(edited):
         pickle.dumps(ground)
 
 
+def test_a_checkpoint_starts_each_episode_from_the_same_state(moon, landing):
+    crate = moon.add(sp.Object(landing.motion([0, 0, 20]), mass=5))
+    start = moon.checkpoint()
+    moon.advance(2)
+    episode = sp.World.restore(start, threads=1)
+    assert episode.time == 0
+    episode.advance(2)
+    assert_array_equal(episode.state(crate).motion.position, moon.state(crate).motion.position)
+    with pytest.raises(ValueError, match="checkpoint"):
+        sp.World.restore(start[:-9])
+
+
 def test_values_and_results_pickle(landing):
     for value in (
         sp.Lidar.spinning(),

@@ -12,7 +12,7 @@ from PIL import Image
 
 @pytest.fixture
 def plain():
-    return sp.World.from_text("format = 1\n[[body]]\nname = 'ball'\nradius = 1e6\ngravity = 2\nday = 0").site(40, 50)
+    return sp.World.from_memory("format = 1\n[[body]]\nname = 'ball'\nradius = 1e6\ngravity = 2\nday = 0").site(40, 50)
 
 
 def test_an_edit_changes_new_snapshots_and_can_be_undone(moon):
@@ -123,7 +123,7 @@ def test_a_catalog_has_flat_columns_and_a_site_a_usual_longitude(moon):
 
 
 def test_the_sea_is_water():
-    site = sp.World.from_text("format = 1\n[[body]]\nsize = 1000\nsea_level = 3").site(0, 0)
+    site = sp.World.from_memory("format = 1\n[[body]]\nsize = 1000\nsea_level = 3").site(0, 0)
     assert site.cast([0, 0, 9], [0, 0, -1]).what == sp.What.WATER
     assert site.cast([0, 0, 9], [0, 0, -1], sea=False).distance == pytest.approx(9, abs=1e-3)
 

@@ -201,7 +201,7 @@ void define_world(nb::module_& module) {
   define_ground(module);
   nb::class_<World> world(module, "World");
   define(module, "open_world", World::open, "file_or_preset", "options");
-  define(module, "world_from_text", World::from_memory, "text", "name", "options");
+  define(module, "world_from_memory", World::from_memory, "text", "name", "options");
   define(module, "restore_world", World::restore, "checkpoint", "options");
   define(world, "checkpoint", +[](const World& self) { return Bytes{self.checkpoint()}; });
   define(module, "load_world", World::load, "saved", "file_or_preset", "options");

@@ -27,7 +27,7 @@ _FIRST_BODY = Frame()
 class World:
     """A set of bodies, the objects on and around them, and the physics that moves those objects.
 
-    Make one with `World.open` or `World.from_text`. Threads may share a world. A pickle, a copy or a forked process has
+    Make one with `World.open` or `World.from_memory`. Threads may share a world. A pickle, a copy or a forked process has
     a separate world, with the edits, the objects and the clock that this one had at that moment.
 
     A `body` is a body's index or its name.
@@ -35,7 +35,7 @@ class World:
 
     def __init__(self, core: _core.World, name: str = "", queries: dict[str, Any] | None = None) -> None:
         if not isinstance(core, _core.World):
-            raise TypeError("make a world with World.open or World.from_text")
+            raise TypeError("make a world with World.open or World.from_memory")
         self._core = core
         self._name = name
         self._queries = queries or {}
@@ -59,7 +59,7 @@ class World:
         return cls(core, os.fsdecode(file_or_preset), queries)
 
     @classmethod
-    def from_text(
+    def from_memory(
         cls,
         text: str | bytes,
         name: FilePath = "world",
@@ -73,7 +73,7 @@ class World:
         The other arguments are those of `World.open`.
         """
         queries = {"threads": threads, "cache_budget": cache_budget}
-        core = _core.world_from_text(text, path_bytes(name), {"step_rate": step_rate, "queries": queries})
+        core = _core.world_from_memory(text, path_bytes(name), {"step_rate": step_rate, "queries": queries})
         return cls(core, os.fsdecode(name), queries)
 
     @classmethod
@@ -101,13 +101,25 @@ class World:
         """Writes the clock, the edits and the objects. If it fails, or the process dies, the file keeps what it had."""
         self._core.save(path_bytes(path))
 
+    def checkpoint(self) -> bytes:
+        """Returns the world file, the clock, the edits and the objects, for `World.restore`.
+
+        It leaves out which objects are touching or asleep, so objects in contact may go on slightly differently.
+        """
+        return self._core.checkpoint()
+
+    @classmethod
+    def restore(cls, checkpoint: bytes, *, threads: int = 0, cache_budget: int | None = None) -> "World":
+        """Makes a separate world from a checkpoint, in any process. The other arguments are those of `World.open`."""
+        return cls._restore(checkpoint, "checkpoint", {"threads": threads, "cache_budget": cache_budget})
+
     @classmethod
     def _restore(cls, checkpoint: bytes, name: str, queries: dict[str, Any]) -> "World":
         # Stored pickles call this by name.
         return cls(_core.restore_world(checkpoint, {"queries": queries}), name, queries)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return World._restore, (self._core.checkpoint(), self._name, self._queries)
+        return World._restore, (self.checkpoint(), self._name, self._queries)
 
     def __repr__(self) -> str:
         names = ", ".join(body.name for body in self.bodies)
