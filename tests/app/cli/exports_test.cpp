@@ -42,6 +42,21 @@ TEST_F(Exports, AKilledExportResumesToTheSameBytes) {
   }
 }
 
+TEST_F(Exports, AnExportDoesNotResumeOnceAPictureOfItsWorldHasChanged) {
+  fs::copy(STILLPOINT_SOURCE "/examples/alien", folder.path());
+  const std::string words = "export 3dtiles alien.toml --max-level 3 --threads 1 -o out";
+  Process slow(folder, "'" STILLPOINT_PROGRAM "' " + words);
+  const auto has_begun = [path = folder / "out/.stillpoint-export/journal"] {
+    std::error_code ignored;
+    return fs::exists(path) && fs::file_size(path, ignored) > 8;
+  };
+  ASSERT_TRUE(eventually(has_begun, std::chrono::milliseconds(1)));
+  slow.end(SIGKILL);
+  fs::last_write_time(folder / "basalt.jpg", fs::last_write_time(folder / "basalt.jpg") + std::chrono::hours(1));
+  EXPECT_EQ(run(words), 2);
+  EXPECT_THAT(err, HasSubstr("unfinished export"));
+}
+
 TEST_F(Exports, ForceReplacesAnExportAndLeavesOtherFiles) {
   ASSERT_EQ(run("export terrain moon --max-level 1 -o out"), 0) << err;
   fs::create_directories(folder / "out/12/3");

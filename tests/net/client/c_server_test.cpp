@@ -20,6 +20,11 @@ struct CGame {
       EXPECT_EQ(stillpoint_verdict_set_object(verdict, &object), STILLPOINT_OK);
       stillpoint_verdict_allow(verdict);
     }
+    if (request->flatten != nullptr) {
+      EXPECT_TRUE(std::isnan(request->flatten->heights[0]));
+      EXPECT_EQ(request->flatten->heights[1], 3.0);
+      EXPECT_EQ(stillpoint_verdict_set_flatten(verdict, request->flatten), STILLPOINT_OK);
+    }
     if (request->brush != nullptr) {
       stillpoint_brush brush = *request->brush;
       brush.amount = -1;
@@ -82,6 +87,7 @@ TEST_F(Clients, AGameInCRulesItsServer) {
   ASSERT_TRUE(until([&] { return ada.world().contains(id); }));
   const Object made = ada.world().object(id);
   EXPECT_EQ(std::tie(made.name, made.owner, made.tag), std::tuple("ada", "team/red", 7U));
+  EXPECT_EQ(answer(ada, ada.flatten({.path = {{{10.0005, 20}}, {{10.0006, 20}, 3.0}}, .radius = 1})).status, 200);
   ada.brush({.where = {10, 20.001}, .radius = 2, .amount = 5});
   ada.send("echo");
   walk(ada, {1, 0, 0}, 10);

@@ -55,6 +55,14 @@ TEST_F(Protocol, ABadMessageClosesItsOwnConnectionAlone) {
   EXPECT_TRUE(eventually([&] { return served.metric("players") == 1; }));
 }
 
+TEST_F(Protocol, ABatchCannotDockWithoutTheChecksOfDocking) {
+  const Served served;
+  Bare ada(served.url, "ada");
+  wire::ClientMessage message;
+  *message.mutable_request()->mutable_batch()->add_changes()->mutable_dock() = ada.welcome.id();
+  EXPECT_THAT(ada.exchange(message).answer().error(), HasSubstr("a batch can only change"));
+}
+
 TEST_F(Protocol, AClientThatStopsReadingIsDroppedWithLittleQueued) {
   const Served served("", "--bandwidth 1000000");
   for (int k = 0; k < 40; ++k)

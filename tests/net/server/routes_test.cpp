@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include <sys/resource.h>
+
 #include "support/bare_client.h"
 #include "support/errors.h"
 #include "support/models.h"
@@ -287,6 +289,15 @@ TEST_F(Routes, TheMapHasTilesDownToTheGroundWhichShowEdits) {
   EXPECT_EQ(ask(target).body, before);
   post("edits", R"({"at": [10, 20], "radius": 3})");
   EXPECT_NE(ask(target).body, before);
+}
+
+TEST_F(Routes, TilesYieldToTicksButNotSoFarThatABusyMachineStarvesThem) {
+  ASSERT_EQ(ask("GET /map/tiles/0/0/0/0.png").status, 200);
+  const int own = getpriority(PRIO_PROCESS, process->id());
+  std::set<int> levels;
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/" + std::to_string(process->id()) + "/task"))
+    levels.insert(getpriority(PRIO_PROCESS, std::stoi(thread.path().filename())));
+  EXPECT_THAT(levels, testing::Contains(std::min(own + 5, 19)));
 }
 
 }  // namespace
