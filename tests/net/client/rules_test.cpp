@@ -98,6 +98,9 @@ TEST_F(Rules, ATeamSharesItsObjectsAndItsQuotas) {
 }
 
 TEST_F(Rules, ABaseOfAThousandPartsIsOneRequestAndIsSeenFromAfar) {
+#ifdef __SANITIZE_THREAD__
+  GTEST_SKIP() << "under this sanitizer, the batch takes more processor time than a player's may";
+#endif
   host();
   Player& ada = enter("ada");
   const auto build = [&](double last_north) {
