@@ -16,6 +16,8 @@ function(stillpoint_plain_flags target)
       $<$<CXX_COMPILER_ID:GNU>:-fno-delete-null-pointer-checks>
       # g++ can give a temporary's place on the stack to another variable before it has read the temporary.
       $<$<CXX_COMPILER_ID:GNU>:-fstack-reuse=none>
+      # Clang 19 reports what the `stable_sort` of libstdc++ 12 calls as if we had called it.
+      $<$<AND:$<CXX_COMPILER_ID:Clang>,$<VERSION_LESS:$<CXX_COMPILER_VERSION>,20>>:-Wno-deprecated-declarations>
       # A host that names no build type would otherwise get a ground twenty times as slow.
       $<$<CONFIG:>:-O3>
       -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers $<$<BOOL:${STILLPOINT_WERROR}>:-Werror>)
