@@ -27,8 +27,8 @@ _FIRST_BODY = Frame()
 class World:
     """A set of bodies, the objects on and around them, and the physics that moves those objects.
 
-    Make one with `World.open` or `World.from_memory`. Threads may share a world. A pickle, a copy or a forked process has
-    a separate world, with the edits, the objects and the clock that this one had at that moment.
+    Make one with `World.open` or `World.from_memory`. Threads may share a world. A pickle, a copy or a forked process
+    has a separate world, with the edits, the objects and the clock that this one had at that moment.
 
     A `body` is a body's index or its name.
     """
