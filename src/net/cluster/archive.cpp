@@ -140,9 +140,12 @@ void Archive::walk_back(const Area& region, std::uint64_t through,
       with_retries([&] { return streams_.last("region." + region.name(), true, Stream::changes); });
   if (!last) return;
   auto record = protocol::parsed<wire::Record>(last->bytes);
-  for (std::uint64_t sequence = last->sequence, previous = record.previous();
-       sequence > through && visit(record, sequence) && previous > through; previous = record.previous()) {
+  for (std::uint64_t sequence = last->sequence; sequence > through;) {
+    // The visitor may move from the record.
+    const std::uint64_t previous = record.previous();
+    if (!visit(record, sequence) || previous <= through) return;
     sequence = previous;
+    record = wire::Record();
     read_sequences(Stream::changes, {&sequence, 1},
                    [&](const wire::Record& earlier, std::uint64_t /*zero*/) { record = earlier; });
   }
