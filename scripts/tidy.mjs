@@ -15,11 +15,12 @@ const unchecked = new Set(process.argv.slice(2).map((name) => resolve(name)));
 
 /**
  * Returns a command without the options that clang lacks, and with clang's precompiled headers in place of g++'s.
+ * Clang also refuses those headers at another optimization level, or with another definition of a macro.
  * @param {string} command
  */
 function forClang(command) {
   return command
-    .replace(/ -fpch-preprocess| -fstack-reuse=none| -Wno-subobject-linkage| -DGTEST_HAS_PTHREAD=1/g, "")
+    .replace(/ -fpch-preprocess| -fstack-reuse=none| -Wno-subobject-linkage| -O2| -DGTEST_HAS_PTHREAD=1/g, "")
     .replace(/ -include \S*\/(\w+)\.dir\/cmake_pch\.hxx/, ` -include-pch ${folder}/$1.pch`);
 }
 
