@@ -51,7 +51,7 @@ std::vector<Location> Pyramid::sample_locations() const {
     }
     if (!found.empty()) nodes = std::move(found);
   }
-  // Sorting with the index keeps equal heights in order. Clang 19 warns about the `stable_sort` of libstdc++ 12.
+  // Sorting with the index keeps equal heights in order.
   std::vector<std::pair<double, std::size_t>> order(nodes.size());
   for (std::size_t k = 0; k < nodes.size(); ++k) order[k] = {-nodes[k].height, k};
   std::ranges::sort(order);
